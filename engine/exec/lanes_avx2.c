@@ -166,62 +166,90 @@ static AVX2 ALWAYS_INLINE uint64_t pack_rows(uint32_t width, const __m256i flags
     return width == 8 ? pack_flags(flags) : (uint32_t)_mm256_movemask_epi8(bytes);
 }
 
-/* AVX2 has only signed comparisons. Flipping the top bit of both sides makes one unsigned. */
+/* A span in every lane. AVX2 has only signed comparisons, and flipping the top bit of both sides
+ * makes one unsigned. */
+typedef struct {
+    __m256i first;
+    __m256i extent;
+} SpanLanes;
+
+/* As many spans as stay in registers through a pass over the values. */
+enum { SPANS_PER_PASS = 4 };
+
 static AVX2 ALWAYS_INLINE uint64_t rows_outside(uint32_t width, const char *values,
-                                                const Span *spans, uint32_t span_count)
+                                                const SpanLanes *spans, uint32_t span_count)
 {
-    uint64_t top_bit = UINT64_C(1) << (width * 8 - 1);
     __m256i outside[8];
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < width; i++) {
-        outside[i] = _mm256_set1_epi8(-1);
-    }
-    for (uint32_t span = 0; span < span_count; span++) {
-        __m256i first = broadcast(width, spans[span].first ^ top_bit);
-        __m256i extent = broadcast(width, spans[span].extent ^ top_bit);
-#pragma GCC unroll 8
-        for (uint32_t i = 0; i < width; i++) {
-            outside[i] =
-                _mm256_and_si256(outside[i], is_beyond(width, load(values, i), first, extent));
+        __m256i lanes = load(values, i);
+        outside[i] = is_beyond(width, lanes, spans[0].first, spans[0].extent);
+#pragma GCC unroll 4
+        for (uint32_t span = 1; span < span_count; span++) {
+            outside[i] = _mm256_and_si256(
+                outside[i], is_beyond(width, lanes, spans[span].first, spans[span].extent));
         }
     }
     return pack_rows(width, outside);
 }
 
-static AVX2 ALWAYS_INLINE void match_block(uint32_t width, const char *values, const Span *spans,
-                                           uint32_t span_count, const uint64_t *mask, size_t word,
+static AVX2 ALWAYS_INLINE void match_block(uint32_t width, const char *values,
+                                           const SpanLanes *spans, uint32_t span_count,
+                                           const uint64_t *mask, size_t word, bool adds,
                                            uint64_t *restrict out)
 {
     if (mask[word] != 0) {
         size_t half = (size_t)WORD_BITS / 2 * width;
         const char *block = values + word * 2 * half;
-        out[word] = ~(rows_outside(width, block, spans, span_count) |
-                      rows_outside(width, block + half, spans, span_count) << 32);
+        uint64_t inside = ~(rows_outside(width, block, spans, span_count) |
+                            rows_outside(width, block + half, spans, span_count) << 32);
+        out[word] = adds ? out[word] | inside : inside;
     }
 }
 
 /* Memory delivers two streams faster than one, so the two halves of the batch take turns. */
 static AVX2 ALWAYS_INLINE void match_blocks(uint32_t width, const char *values, const Span *spans,
-                                            uint32_t span_count, Selection rows, uint64_t *out)
+                                            uint32_t span_count, Selection rows, bool adds,
+                                            uint64_t *out)
 {
+    uint64_t top_bit = UINT64_C(1) << (width * 8 - 1);
+    SpanLanes lanes[SPANS_PER_PASS];
+    for (uint32_t i = 0; i < span_count; i++) {
+        lanes[i].first = broadcast(width, spans[i].first ^ top_bit);
+        lanes[i].extent = broadcast(width, spans[i].extent ^ top_bit);
+    }
     size_t words = bitmap_words(rows.rows);
     for (size_t word = 0; word < words / 2; word++) {
-        match_block(width, values, spans, span_count, rows.mask, word, out);
-        match_block(width, values, spans, span_count, rows.mask, word + words / 2, out);
+        match_block(width, values, lanes, span_count, rows.mask, word, adds, out);
+        match_block(width, values, lanes, span_count, rows.mask, word + words / 2, adds, out);
     }
     if (words % 2 == 1) {
-        match_block(width, values, spans, span_count, rows.mask, words - 1, out);
+        match_block(width, values, lanes, span_count, rows.mask, words - 1, adds, out);
     }
 }
 
 static AVX2 void match_spans(const void *values, uint32_t width, const Span *spans,
                              uint32_t span_count, Selection rows, uint64_t *out)
 {
-    if (span_count == 1) {
-        const Span only = spans[0];
-        FOR_WIDTH(width, match_blocks, values, &only, 1, rows, out);
-    } else {
-        FOR_WIDTH(width, match_blocks, values, spans, span_count, rows, out);
+    if (span_count == 0) {
+        memset(out, 0, bitmap_words(rows.rows) * sizeof *out);
+    }
+    for (uint32_t done = 0; done < span_count; done += SPANS_PER_PASS) {
+        const Span *next = spans + done;
+        bool adds = done > 0;
+        switch (span_count - done) {
+        case 1:
+            FOR_WIDTH(width, match_blocks, values, next, 1, rows, adds, out);
+            break;
+        case 2:
+            FOR_WIDTH(width, match_blocks, values, next, 2, rows, adds, out);
+            break;
+        case 3:
+            FOR_WIDTH(width, match_blocks, values, next, 3, rows, adds, out);
+            break;
+        default:
+            FOR_WIDTH(width, match_blocks, values, next, SPANS_PER_PASS, rows, adds, out);
+        }
     }
 }
 
