@@ -43,6 +43,17 @@ bool speller_declares(const Speller *speller, Collation collation);
 Status spell_expression(Speller *speller, const Typed *node, Type wanted, Collation collation,
                         Piece *out);
 
+/* A LIKE or REGEXP, put as one that ignores case. It borrows from the tree. */
+typedef struct {
+    Construct construct;
+    const Typed *subject;
+    Value pattern;
+} CaselessTest;
+
+/* Whether `node` is such a test, and the profile spells it. */
+bool caseless_find(const Speller *speller, const Typed *node, CaselessTest *out);
+Status caseless_spell(Speller *speller, const CaselessTest *test, Piece *out);
+
 /* Without its outer parentheses. */
 static inline Text piece_bare(const Piece *piece)
 {

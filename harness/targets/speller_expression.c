@@ -223,8 +223,11 @@ static Status spell_node(Speller *speller, const Typed *node, Request request, P
     }
     Collation natural = COLLATION_BINARY;
     Facts compared = request.compared ? FACT_COMPARED : 0;
+    CaselessTest caseless;
     if (node->ast->kind == AST_LITERAL) {
         TRY(spell_literal(speller, node->ast->value, own, compared, out));
+    } else if (caseless_find(speller, node, &caseless)) {
+        TRY(caseless_spell(speller, &caseless, out));
     } else if (node->ast->kind == AST_COLUMN) {
         TRY(spell_column(speller, node, &natural, out));
     } else {

@@ -58,6 +58,10 @@ spell trim(any): btrim($1, ' ')
 spell trim: btrim($1, $2)
 spell regexp: ($1 ~ $2)
 spell not-regexp: ($1 !~ $2)
+spell iregexp: ($1 ~* $2)
+spell not-iregexp: ($1 !~* $2)
+spell ilike: ($1 ILIKE $2)
+spell not-ilike: ($1 NOT ILIKE $2)
 spell regexp_replace: regexp_replace($1, $2, $3, 'g')
 
 include: standard

@@ -64,5 +64,9 @@ spell cast(BOOLEAN) -> TEXT|DECIMAL: CAST(CAST($1 AS BIGINT) AS $type)
 spell instr: CAST(strpos($1, $2) AS $type)
 spell regexp: ($1 ~ $2)
 spell not-regexp: ($1 !~ $2)
+spell iregexp: ($1 ~* $2)
+spell not-iregexp: ($1 !~* $2)
+spell ilike: ($1 ILIKE $2)
+spell not-ilike: ($1 NOT ILIKE $2)
 
 include: standard

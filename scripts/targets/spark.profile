@@ -63,5 +63,7 @@ spell cast(DECIMAL) -> INTEGER: try_cast($1 AS $type)
 spell starts_with: startswith($*)
 spell regexp: ($1 RLIKE $2)
 spell not-regexp: ($1 NOT RLIKE $2)
+spell ilike: ($1 ILIKE $2)
+spell not-ilike: ($1 NOT ILIKE $2)
 
 include: standard

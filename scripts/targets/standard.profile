@@ -61,6 +61,9 @@ spell not-like: ($1 NOT LIKE $2 ESCAPE $3)
 spell regexp: regexp_like($1, $2)
 spell not-regexp: (NOT regexp_like($1, $2))
 
+# These have no spelling here. With one, ilike and not-ilike stand in for `lower(s) LIKE 'a%'`, and
+# iregexp and not-iregexp for `lower(s) REGEXP 'a'` and `s REGEXP '(?i)a'`. $1 is s.
+
 spell case: (CASE $* END)
 spell simple-case: (CASE $* END)
 spell coalesce: COALESCE($*)

@@ -167,6 +167,29 @@ Test(profiles, a_bare_null_gets_the_type_of_its_place)
                      "(CASE WHEN null_BOOLEAN THEN null_VARCHAR ELSE s END) = s");
 }
 
+Test(profiles, tests_that_ignore_case_use_the_engine_s_own_operators)
+{
+    use("", "1");
+    expect_condition("lower(s) LIKE 'a%'", "lower(s) LIKE 'a%'");
+    expect_condition("s REGEXP '(?i)a'", "regexp_like(s, '(?i)a')");
+
+    use("spell ilike: il($*)\nspell not-ilike: nil($*)\n"
+        "spell iregexp: ir($*)\nspell not-iregexp: nir($*)",
+        "1");
+    expect_condition("lower(s) LIKE 'a%'", "il(s, 'a%')");
+    expect_condition("lower(s) NOT LIKE 'a%'", "nil(s, 'a%')");
+    expect_condition("lower(s) REGEXP '^a$'", "ir(s, '^a$')");
+    expect_condition("s NOT REGEXP '(?i)^A$'", "nir(s, '^A$')");
+
+    /* Each of these would match more if it ignored case. */
+    expect_condition("lower(s) LIKE 'A%'", "lower(s) LIKE 'A%'");
+    expect_condition("upper(s) LIKE 'a%'", "upper(s) LIKE 'a%'");
+    expect_condition("lower(s) LIKE u", "lower(s) LIKE u");
+    expect_condition("s LIKE '(?i)a'", "s LIKE '(?i)a'");
+    expect_condition("lower(s) REGEXP '[@-_]'", "regexp_like(lower(s), '[@-_]')");
+    expect_condition("lower(s) REGEXP '\\x41'", "regexp_like(lower(s), '\\x41')");
+}
+
 Test(profiles, collations_are_written_where_the_engine_would_choose_another)
 {
     use("spell name: $1\n"
