@@ -53,6 +53,9 @@ spell type -> REAL: DOUBLE
 spell literal(INTEGER): $1
 spell collate -> NOCASE|UTF8_LCASE: lower($1)
 spell cast(BOOLEAN) -> TEXT|DECIMAL: CAST(CAST($1 AS BIGINT) AS $type)
+# NULLIF gives the type that its operands are compared in.
+spell nullif(INTEGER|DECIMAL, REAL|DECIMAL): CAST(NULLIF($1, $2) AS $type)
+spell nullif(DECIMAL, INTEGER): CAST(NULLIF($1, $2) AS $type)
 spell instr: CAST(strpos($1, $2) AS $type)
 spell trim(any): btrim($1, ' ')
 spell trim: btrim($1, $2)

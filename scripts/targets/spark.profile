@@ -39,6 +39,7 @@ incompatible collation.nocase: Spelled UTF8_LCASE, which agrees on ASCII
 incompatible regexp.column-pattern regexp.invalid regexp.newline regexp.perl.non-ascii: Java and PCRE2 accept and match different things
 incompatible regexp_replace.groups regexp_replace.empty-match: Groups and empty matches differ
 incompatible cast.real-text cast.text-boolean: The digits or the accepted words differ
+incompatible cast.decimal-text: Without ANSI mode, a small number gets an exponent
 incompatible starts_with(UNICODE|UNICODE_CI, any): ICU searches for the prefix, and never finds one that it ignores
 incompatible remainder.real: The operands are not truncated first
 

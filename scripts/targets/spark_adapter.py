@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
 from kleene_adapter import LAYOUT, Adapter, Case, Rows, Table, serve
@@ -100,3 +101,8 @@ class Spark(Adapter):
 
 
 serve(Spark)
+
+# The JVM's CPU time is counted only if it is waited for. It holds nothing that needs saving.
+if jvm := getattr(SparkContext._gateway, "proc", None):
+    jvm.kill()
+    jvm.wait()
