@@ -159,7 +159,7 @@ uint64_t dataset_fingerprint(const Dataset *dataset)
 
 uint64_t case_fingerprint(const Case *c)
 {
-    uint64_t hash = dataset_fingerprint(c->table);
+    uint64_t hash = c->table ? dataset_fingerprint(c->table) : 0;
     add_select(&hash, c->select);
     for (size_t i = 0; i < COUNT_OF(drawn_settings); i++) {
         const SettingInfo *info = setting_info(drawn_settings[i]);

@@ -175,6 +175,10 @@ static Status cast_kernel(const KernelCall *call)
         FOR_EACH_ROW (row, rows) {
             ((double *)call->values)[row] = (double)vector_decimal(&input, row) / power;
         }
+    } else if (from.kind == TYPE_BOOLEAN && to.kind == TYPE_INTEGER) {
+        FOR_EACH_ROW (row, rows) {
+            ((int64_t *)call->values)[row] = vector_get(&input, type_of(TYPE_BOOLEAN), row).boolean;
+        }
     } else if (from.kind == TYPE_TEXT) {
         FOR_EACH_ROW (row, rows) {
             ((int64_t *)call->values)[row] = integer_from_text(vector_text(&input, row));

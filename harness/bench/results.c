@@ -20,7 +20,7 @@ typedef struct {
 /* For three significant digits, without an exponent. */
 static int decimals_for(double value)
 {
-    return value >= 100 ? 0 : value >= 10 ? 1 : value >= 0.1 ? 2 : 4;
+    return value >= 100 ? 0 : value >= 10 ? 1 : value >= 0.1 ? 2 : value >= 0.001 ? 4 : 6;
 }
 
 static void add_estimate(Grid *grid, Estimate estimate)

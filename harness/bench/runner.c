@@ -72,6 +72,16 @@ static const char *target_label(const BenchRunner *runner, size_t target_index)
     return name;
 }
 
+/* For a setting that a benchmark's name would lead its reader to count on. */
+static void note_if_ignored(const Trial *trial, SettingId id)
+{
+    const SettingInfo *info = setting_info(id);
+    if (trial->target->ignored_settings >> id & 1 && trial->settings.values[id] != info->initial) {
+        cli_note("note: %s, %s: %s ignores the setting '%s'", trial->benchmark->name,
+                 trial->variant->name, trial->target->name, info->name);
+    }
+}
+
 static void plan_variant(const BenchRunner *runner, Heat *heat, size_t target_index,
                          const Variant *variant)
 {
@@ -90,6 +100,8 @@ static void plan_variant(const BenchRunner *runner, Heat *heat, size_t target_in
         }
     }
 
+    note_if_ignored(&trial, SETTING_THREADS);
+    note_if_ignored(&trial, SETTING_COMPRESSION);
     const char *label = keep_string(heat, target_label(runner, target_index));
     Series *series = add_series(heat, variant->name, label);
     series->trial = trial;

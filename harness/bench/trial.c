@@ -9,7 +9,8 @@ enum { MAX_REPEATS = 100000 };
 
 static TargetQuery query_of(const Trial *trial)
 {
-    return (TargetQuery){text_of(trial->variant->sql), trial->variant->select};
+    return (TargetQuery){text_of(trial->variant->sql), trial->variant->select,
+                         trial->benchmark->select};
 }
 
 bool trial_repeats(const Trial *trial, const Trial *earlier)

@@ -211,7 +211,7 @@ static Status run_listed_query(Runner *runner, Error *err)
     const Record *record = runner->outcome.record;
     Target *target = runner->target;
     Answer *answer = &runner->answer;
-    TargetQuery query = {record->sql, runner->c.select};
+    TargetQuery query = {.sql = record->sql, .select = runner->c.select};
     TRY(target->methods->query(target, &query, answer, err));
     if (answer->kind == ANSWER_BROKE) {
         runner->outcome.error = &answer->error;

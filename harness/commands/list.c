@@ -1,6 +1,7 @@
 /* `kleene list`: the tables that drive the program, as a grid and as JSON. */
 #include "engine/functions/catalog.h"
 #include "engine/rewrites/rewrites.h"
+#include "generators/features.h"
 #include "harness/bench/benchmark.h"
 #include "harness/cli/grid.h"
 #include "harness/cli/json.h"
@@ -99,6 +100,16 @@ static Status list_functions(Listing *listing, Error *err)
     return STATUS_OK;
 }
 
+static Status list_features(Listing *listing, Error *err)
+{
+    (void)err;
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        add_field(listing, feature_info(feature)->name);
+        add_field(listing, feature_info(feature)->summary);
+    }
+    return STATUS_OK;
+}
+
 static Status list_faults(Listing *listing, Error *err)
 {
     (void)err;
@@ -143,6 +154,7 @@ static const Topic topics[] = {
     {"rewrites", {"name", "default", "values", "counter", "summary"}, list_rewrites},
     {"settings", {"name", "default", "values", "summary"}, list_settings},
     {"functions", {"name", "signature", "raises", "volatile", "support"}, list_functions},
+    {"features", {"name", "summary"}, list_features},
     {"faults", {"name", "blame", "summary"}, list_faults},
     {"targets", {"name", "summary"}, list_targets},
     {"benchmarks", {"name", "summary"}, list_benchmarks},
@@ -187,8 +199,8 @@ static Status run(Invocation *call, Error *err)
 
 const Command command_list = {
     .name = "list",
-    .summary = "List the rewrites, settings, functions, faults, targets or benchmarks",
-    .operands = "rewrites|settings|functions|faults|targets|benchmarks",
+    .summary = "List the rewrites, settings, functions, features, faults, targets or benchmarks",
+    .operands = "rewrites|settings|functions|features|faults|targets|benchmarks",
     .description = "Prints what exists. Under --json, each of `items` has the table's headings "
                    "as its keys.",
     .examples = "kleene list rewrites\n"

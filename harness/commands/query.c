@@ -1,17 +1,32 @@
 /* `kleene query`: one SELECT, on a CSV file or on nothing. */
 #include "harness/cli/json.h"
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 #include "harness/query/check.h"
 #include "harness/query/explain.h"
 #include "harness/query/result.h"
 #include "harness/query/source.h"
-#include "harness/targets/profile.h"
+#include "harness/targets/dialect.h"
 
 typedef struct {
     QuerySource source;
     Target *target;
     Answer answer;
 } Querying;
+
+static Status show_translation(const Target *target, const Dataset *table, const Select *select,
+                               Error *err)
+{
+    Arena arena = {0};
+    Translation translation;
+    Status status = dialect_select(target->profile, &arena, table ? &table->schema : NULL, select,
+                                   &translation, err);
+    if (status == STATUS_OK) {
+        cli_note("sent to %s: %.*s", target->name, TEXT_ARGS(translation.sql));
+    }
+    arena_release(&arena);
+    return status;
+}
 
 static Status prepare_target(const Invocation *call, Target *target, QuerySource *source,
                              Error *err)
@@ -21,8 +36,15 @@ static Status prepare_target(const Invocation *call, Target *target, QuerySource
         /* Not every engine takes a path as a table's name. */
         source->select->table = source->table.schema.name = text_of("t");
     }
-    if (target->profile) {
-        TRY(profile_accepts(target->profile, table, source->select, err));
+    Status status =
+        target->profile ? profile_accepts(target->profile, table, source->select, err) : STATUS_OK;
+    if (status == STATUS_UNSUPPORTED) {
+        return error_set(err, status, "not sent, since %s's profile rules it out: %s", target->name,
+                         err->message);
+    }
+    TRY(status);
+    if (target->profile && option_given(call, "explain")) {
+        TRY(show_translation(target, table, source->select, err));
     }
     TRY(target->methods->configure(target, &call->settings, 0, err));
     return table ? target->methods->load(target, table, err) : STATUS_OK;
@@ -36,15 +58,17 @@ static Status query(Invocation *call, Querying *querying, Error *err)
     TRY(target_open(&(TargetOptions){.name = call->target, .fault = call->fault}, &querying->target,
                     err));
     Target *target = querying->target;
-    if (option_given(call, "explain") && !reference_target_engine(target)) {
-        return error_set(err, STATUS_INVALID, "--explain is only for Kleene's own engine");
+    if (option_given(call, "explain") && !target->profile && !reference_target_engine(target)) {
+        return error_set(err, STATUS_INVALID, "--explain cannot see the plans of another build");
     }
     TRY(prepare_target(call, target, source, err));
 
-    TargetQuery query = {buffer_text(&source->sql), source->select};
+    TargetQuery query = {.sql = buffer_text(&source->sql), .select = source->select};
     TRY(target->methods->query(target, &query, answer, err));
     if (answer->kind == ANSWER_REFUSED) {
-        return query_source_fail(call, source, &answer->error, err);
+        const Error *why =
+            answer->unsorted.status != STATUS_OK ? &answer->unsorted : &answer->error;
+        return query_source_fail(call, source, why, err);
     }
     const Counters *counters = answer->kind == ANSWER_ROWS ? &answer->result.counters : NULL;
     if (answer->kind == ANSWER_ROWS) {
@@ -58,7 +82,7 @@ static Status query(Invocation *call, Querying *querying, Error *err)
                   .settings = call->settings};
         TRY(query_check(call, target, &c, answer, err));
     }
-    if (option_given(call, "explain")) {
+    if (option_given(call, "explain") && !target->profile) {
         TRY(explain_query(call, target, &query, counters, err));
     }
     return answer->kind == ANSWER_ROWS ? STATUS_OK
@@ -79,7 +103,8 @@ static Status run(Invocation *call, Error *err)
 
 static const Option options[] = {
     {"check", NULL, "Compare the answer with SQLite's; a wrong one exits 1"},
-    {"explain", NULL, "Show the plan, the work done and what each rewrite saved"},
+    {"explain", NULL,
+     "Show the plan and what each rewrite saved; for another engine, the SQL sent"},
     {0},
 };
 

@@ -141,7 +141,7 @@ static Status run_form(Checker *checker, Target *target, const Case *c, QueryFor
                        Error *err)
 {
     TRY(begin_check(checker, c, form, out, err));
-    TargetQuery query = {out->sql, out->select};
+    TargetQuery query = {.sql = out->sql, .select = out->select};
     TRY(target->methods->query(target, &query, &checker->answers[form], err));
     return judge(checker, target, c, out, err);
 }

@@ -49,8 +49,12 @@ static Status report_if_stale(Investigator *investigator, const Mute *mute, Erro
     tester.isolated = !tester.target->profile;
     Example example = {.tester = &tester};
     Settings settings = settings_default();
-    TRY(case_file_visit(mute->values[MUTE_EXAMPLE], &settings, tester.target, try_example, &example,
-                        err));
+    Status tried = case_file_visit(mute->values[MUTE_EXAMPLE], &settings, tester.target,
+                                   try_example, &example, err);
+    if (tried != STATUS_OK) {
+        return error_set(err, tried, "%s:%zu: the example of mute '%s': %s", mute->path, mute->line,
+                         mute->name, err->message);
+    }
     if (example.fails || tester.board->stop == STOP_NOW) {
         return STATUS_OK;
     }

@@ -99,15 +99,16 @@ static Status set_value(Mutes *mutes, const char *path, Text name, Text value, E
     return STATUS_OK;
 }
 
-static Status add_mute(Mutes *mutes, Text name, size_t line, Error *err)
+static Status add_mute(Mutes *mutes, const char *path, Text name, size_t line, Error *err)
 {
     Mute *items = arena_grow(&mutes->arena, mutes->items, mutes->count, sizeof *items);
     const char *copy = arena_copy_text(&mutes->arena, name).bytes;
-    if (!items || !copy) {
+    const char *path_copy = arena_copy_text(&mutes->arena, text_of(path)).bytes;
+    if (!items || !copy || !path_copy) {
         return error_no_memory(err);
     }
     mutes->items = items;
-    items[mutes->count++] = (Mute){.name = copy, .line = line};
+    items[mutes->count++] = (Mute){.name = copy, .path = path_copy, .line = line};
     return STATUS_OK;
 }
 
@@ -163,7 +164,7 @@ static Status parse_lines(Mutes *mutes, const char *path, Text text, size_t *lin
             TRY(check_format(word, value, err));
             has_format = true;
         } else if (name_equals(word, text_of("mute"))) {
-            TRY(add_mute(mutes, value, reader.number, err));
+            TRY(add_mute(mutes, path, value, reader.number, err));
         } else if (mutes->count == first) {
             return error_set(err, STATUS_INVALID, "expected 'mute NAME'");
         } else {

@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *values[MUTE_KEY_COUNT]; /* NULL where not given. */
+    const char *path;
     size_t line;
 } Mute;
 

@@ -3,6 +3,7 @@
 #include "harness/cli/output.h"
 #include "harness/cli/terminal.h"
 #include "harness/fuzz/check.h"
+#include "harness/probe/evidence.h"
 #include "harness/probe/samples.h"
 #include "harness/targets/child.h"
 
@@ -10,7 +11,7 @@
 
 #include <stdio.h>
 
-enum { REASON_BYTES = 140, ERROR_PREFIX_BYTES = 60 };
+enum { REASON_BYTES = 240, ERROR_PREFIX_BYTES = 60 };
 
 typedef struct {
     Target *target;
@@ -25,6 +26,7 @@ typedef struct {
 
 typedef struct {
     bool was_tried; /* Not if it needs a feature already found lacking. */
+    Case c;         /* Until the next is tried. */
     Verdict verdict;
 } Outcome;
 
@@ -47,7 +49,7 @@ static Status try_example(Probe *probe, const char *example, Outcome *out)
     Features needed;
     TRY(sample_case(example, &probe->arena, &probe->table, &c, probe->err));
     TRY(case_features(&c, &needed, probe->err));
-    *out = (Outcome){.was_tried = true};
+    *out = (Outcome){.was_tried = true, .c = c};
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         out->was_tried &=
             !features_has(&needed, feature) || !features_has(&probe->lacking, feature);
@@ -70,13 +72,30 @@ static bool fails(const Outcome *outcome)
     return outcome->was_tried && outcome->verdict.kind != VERDICT_AGREES;
 }
 
-static void append_reason(Buffer *draft, const char *example, const Outcome *outcome)
+static void append_line(Buffer *draft, Text text)
 {
-    Text reason = text_of(outcome->verdict.reason);
-    reason.length = strcspn(reason.bytes, "\n");
-    buffer_printf(draft, ": %s: ", example);
-    terminal_escape(draft, utf8_truncate(reason, REASON_BYTES), ONE_LINE);
-    buffer_putc(draft, '\n');
+    Text line = text_slice(text, 0, strcspn(text.bytes, "\n"));
+    terminal_escape(draft, utf8_truncate(line, REASON_BYTES), ONE_LINE);
+    buffer_puts(draft, line.length > REASON_BYTES ? "...\n" : "\n");
+}
+
+static Status append_reason(Probe *probe, const char *example, const Outcome *outcome)
+{
+    Buffer evidence = {0};
+    Status status = STATUS_OK;
+    if (outcome->verdict.kind == VERDICT_WRONG_ROWS) {
+        status =
+            evidence_of_one_row(probe->checker, probe->target, &outcome->c, &evidence, probe->err);
+    }
+    buffer_printf(probe->draft, ": %s: ", example);
+    if (evidence.length > 0) {
+        terminal_escape(probe->draft, buffer_text(&evidence), ONE_LINE);
+        buffer_putc(probe->draft, '\n');
+    } else {
+        append_line(probe->draft, text_of(outcome->verdict.reason));
+    }
+    buffer_release(&evidence);
+    return status;
 }
 
 /* What a message says before it turns to the query: its kind of error, as a pattern. */
@@ -105,9 +124,7 @@ static Status suggest_error_patterns(Probe *probe)
         status = probe->target->methods->query(probe->target, &query, &answer, probe->err);
         if (status == STATUS_OK && answer.kind == ANSWER_RAISED) {
             buffer_printf(probe->draft, "\n# No pattern refuses this error yet: ");
-            terminal_escape(probe->draft,
-                            utf8_truncate(text_of(answer.error.message), REASON_BYTES), ONE_LINE);
-            buffer_putc(probe->draft, '\n');
+            append_line(probe->draft, text_of(answer.error.message));
             append_error_pattern(probe->draft, text_of(answer.error.message));
         }
     }
@@ -149,7 +166,7 @@ static Status rate_feature(Probe *probe, Feature feature, ProbeCounts *counts)
         features_add(&probe->lacking, feature);
         buffer_printf(probe->draft, "%s %s", refused ? "unsupported" : "incompatible",
                       feature_info(feature)->name);
-        append_reason(probe->draft, example, &outcome);
+        TRY(append_reason(probe, example, &outcome));
     } else if (!outcome.was_tried) {
         counts->unsupported++;
         buffer_printf(probe->draft, "unsupported %s: Its example needs something above\n",
@@ -168,7 +185,7 @@ static Status find_hazards(Probe *probe)
         }
         if (fails(&outcome)) {
             buffer_printf(probe->draft, "differs %s", hazard_info(hazard)->name);
-            append_reason(probe->draft, example, &outcome);
+            TRY(append_reason(probe, example, &outcome));
         } else if (!outcome.was_tried) {
             buffer_printf(probe->draft, "differs %s: Not tried\n", hazard_info(hazard)->name);
         }

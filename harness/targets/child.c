@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     Translation translation;
     bool is_translated;
-    uint64_t rows; /* In the tables that it may read. */
+    bool has_types; /* Whether `translation.result` is known. */
+    uint64_t rows;  /* In the tables that it may read. */
 } Outgoing;
 
 static Status child_configure(Target *target, const Settings *settings, uint64_t switches_off,
@@ -49,7 +50,7 @@ static Status translate(Child *child, const Select *select, bool check_features,
     }
     const Dataset *rows = *table ? (*table)->rows : NULL;
     arena_reset(&child->arena);
-    out->is_translated = true;
+    out->is_translated = out->has_types = true;
     /* First, for its better messages about names and types. */
     TypedSelect typed;
     TRY(type_select(&child->arena, rows ? &rows->schema : NULL, select, &typed, err));
@@ -60,6 +61,16 @@ static Status translate(Child *child, const Select *select, bool check_features,
                           &out->translation, err);
 }
 
+/* A DECIMAL travels as a string, and would pass for TEXT if the types were guessed. */
+static Status borrow_types(Child *child, const Select *equivalent, Outgoing *out, Error *err)
+{
+    const SessionTable *table = session_find_table(&child->session, equivalent->table);
+    arena_reset(&child->arena);
+    out->has_types = true;
+    return dialect_result(&child->arena, table ? &table->rows->schema : NULL, equivalent,
+                          &out->translation.result, err);
+}
+
 static Status get_ready(Child *child, const TargetQuery *query, bool check_features, Outgoing *out,
                         Error *err)
 {
@@ -68,6 +79,8 @@ static Status get_ready(Child *child, const TargetQuery *query, bool check_featu
     *out = (Outgoing){.translation.sql = query->sql};
     if (session->profile && query->select) {
         TRY(translate(child, query->select, check_features, &named, out, err));
+    } else if (session->profile && query->equivalent) {
+        TRY(borrow_types(child, query->equivalent, out, err));
     }
     TRY(session_prepare(session, err));
     for (SessionTable *table = session->tables; table; table = table->next) {
@@ -89,7 +102,7 @@ static Status run_query(Child *child, const Outgoing *query, Answer *answer, Err
     json_t *reply;
     TRY(session_ask(session, request, query->rows, &reply, err));
     Status status = session_read_answer(
-        session, reply, query->is_translated ? &query->translation.result : NULL, answer, err);
+        session, reply, query->has_types ? &query->translation.result : NULL, answer, err);
     json_decref(reply);
     return status;
 }
@@ -99,6 +112,7 @@ static Status child_query(Target *target, const TargetQuery *query, Answer *answ
     Child *child = (Child *)target;
     Outgoing outgoing;
     answer->instrumented = false;
+    answer->unsorted.status = STATUS_OK;
     Status status = get_ready(child, query, true, &outgoing, err);
     if (status == STATUS_OK) {
         status = run_query(child, &outgoing, answer, err);

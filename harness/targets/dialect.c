@@ -125,21 +125,46 @@ static Status keep_built(Speller *speller, Status status, Buffer *built, Text *o
     return status == STATUS_OK ? speller_keep(speller, out) : status;
 }
 
+static Status describe_outputs(Arena *arena, const Schema *schema, const TypedSelect *query,
+                               Schema *out, Error *err)
+{
+    ColumnDef *columns = ARENA_NEW(arena, ColumnDef, query->output_count);
+    if (!columns) {
+        return error_no_memory(err);
+    }
+    for (uint32_t i = 0; i < query->output_count; i++) {
+        const Ast *output = query->outputs[i].ast;
+        columns[i] = (ColumnDef){.name = output->kind == AST_COLUMN ? output->name : text_of(""),
+                                 .type = query->outputs[i].type};
+    }
+    ColumnDef *column = columns;
+    for (uint32_t i = 0; i < query->select->item_count; i++) {
+        const SelectItem *item = &query->select->items[i];
+        if (item->alias.length > 0) {
+            column->name = item->alias;
+        } else if (item->expression && column->name.length == 0 && item->source.length > 0) {
+            column->name = item->source;
+        }
+        column += item->expression || !schema ? 1 : schema->column_count;
+    }
+    *out = (Schema){text_of(""), columns, query->output_count};
+    return STATUS_OK;
+}
+
+Status dialect_result(Arena *arena, const Schema *schema, const Select *select, Schema *out,
+                      Error *err)
+{
+    TypedSelect query;
+    TRY(type_select(arena, schema, select, &query, err));
+    return describe_outputs(arena, schema, &query, out, err);
+}
+
 Status dialect_select(const Profile *profile, Arena *arena, const Schema *schema,
                       const Select *select, Translation *out, Error *err)
 {
     TypedSelect query;
     TRY(type_select(arena, schema, select, &query, err));
-    ColumnDef *columns = ARENA_NEW(arena, ColumnDef, query.output_count);
-    if (!columns) {
-        return error_no_memory(err);
-    }
-    for (uint32_t i = 0; i < query.output_count; i++) {
-        const Ast *output = query.outputs[i].ast;
-        columns[i] = (ColumnDef){.name = output->kind == AST_COLUMN ? output->name : text_of(""),
-                                 .type = query.outputs[i].type};
-    }
-    out->result = (Schema){text_of(""), columns, query.output_count};
+    TRY(describe_outputs(arena, schema, &query, &out->result, err));
 
     Speller speller = {.profile = profile, .schema = schema, .arena = arena, .err = err};
     Buffer sql = {0};

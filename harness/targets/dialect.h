@@ -14,6 +14,10 @@ typedef struct {
 Status dialect_select(const Profile *profile, Arena *arena, const Schema *schema,
                       const Select *select, Translation *out, Error *err);
 
+/* The names and types of the outputs. */
+Status dialect_result(Arena *arena, const Schema *schema, const Select *select, Schema *out,
+                      Error *err);
+
 Status dialect_create(const Profile *profile, Arena *arena, const Schema *schema, Text *out,
                       Error *err);
 Status dialect_drop(const Profile *profile, Arena *arena, Text table, Text *out, Error *err);

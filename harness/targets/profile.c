@@ -97,6 +97,10 @@ Status profile_sort_error(const Profile *profile, Text message, Answer *answer, 
         Text shown =
             grouped ? text_slice(message, ends[2], ends[3] - ends[2]) : first_line(message);
         answer->kind = rule->kind;
+        if (grouped) {
+            error_format(&answer->unsorted, STATUS_UNSUPPORTED, ERROR_NO_OFFSET, "%.*s",
+                         TEXT_ARGS(message));
+        }
         error_format(&answer->error,
                      rule->kind == ANSWER_REFUSED ? STATUS_UNSUPPORTED
                      : rule->kind == ANSWER_BROKE ? STATUS_INTERNAL

@@ -28,6 +28,17 @@ static Status unknown_name(const char *what, const Suggestion *suggestion, Error
                      suggestion->best ? suggestion->best : "");
 }
 
+static Status list_names(const char *what, Text typed, const char *const *names, size_t name_count,
+                         Error *err)
+{
+    Status status = error_set(err, STATUS_INVALID, "no %s named '%.*s'; choose from %s", what,
+                              TEXT_ARGS(typed), names[0]);
+    for (size_t i = 1; i < name_count; i++) {
+        error_format(err, status, ERROR_NO_OFFSET, "%s, %s", err->message, names[i]);
+    }
+    return status;
+}
+
 /* Sets bit i for each word of `text` that is names[i]. */
 static Status read_flags(Text text, const char *what, const char *const *names, size_t name_count,
                          uint32_t *flags, Error *err)
@@ -39,7 +50,8 @@ static Status read_flags(Text text, const char *what, const char *const *names, 
             suggestion_consider(&suggestion, names[i++]);
         }
         if (i == name_count) {
-            return unknown_name(what, &suggestion, err);
+            return suggestion.best ? unknown_name(what, &suggestion, err)
+                                   : list_names(what, suggestion.typed, names, name_count, err);
         }
         *flags |= UINT32_C(1) << i;
     }

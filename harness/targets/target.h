@@ -13,6 +13,8 @@ typedef struct {
     Text sql; /* In Kleene's dialect. */
     /* The same query, for targets that spell it their own way. If NULL, `sql` is sent as it is. */
     const Select *select;
+    /* Without `select`: a query with the same outputs, which gives them their types. Or NULL. */
+    const Select *equivalent;
 } TargetQuery;
 
 typedef enum {
@@ -29,6 +31,7 @@ typedef enum { CALLS_FAIL_ON, CALLS_TICK, CALLS_COSTLY, CALLS_RANDOM, CALLS_COUN
 typedef struct {
     AnswerKind kind;
     Error error;        /* Unless ANSWER_ROWS. */
+    Error unsorted;     /* All that the engine said, if a profile cut `error` down to its kind. */
     QueryResult result; /* Its counters and pruned groups, like `calls`, need `instrumented`. */
     bool instrumented;
     uint64_t calls[CALLS_COUNT];

@@ -14,6 +14,7 @@ lists() {
 lists rewrites '.name == "cse" and .default == "lazy" and .counter == "rows_reused"'
 lists settings '.name == "ansi" and .values == "off, on"'
 lists functions '.name == "random" and .volatile == "yes"'
+lists features '.name == "case.simple"'
 lists faults '.name == "prune-byte-order" and .blame == "pruning"'
 lists targets '.name == "duckdb"'
 lists benchmarks '.name | startswith("fusion")'

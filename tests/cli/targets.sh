@@ -83,3 +83,39 @@ for engine in duckdb datafusion polars postgres spark comet; do
 done
 expect 2 kleene query --target duckbd 'SELECT 1'
 stderr_has "kleene list targets"
+
+# What a profile's author sees of one query.
+cat >odd.profile <<'END'
+kleene-profile 1
+error refused: (no such function)
+spell add: ($1 - $2)
+spell abs: magnitude($1)
+include: sqlite
+END
+expect 0 kleene query --target odd.profile --explain --json "SELECT 7 * 2 AS x, 'a' || 'b'"
+json_holds ".columns == [\"x\", \"'a' || 'b'\"]"
+stderr_has "SELECT (7 * 2) AS o1"
+expect 2 kleene query --target odd.profile 'SELECT abs(1)'
+stderr_has 'no such function: magnitude'
+expect 2 kleene query --target odd.profile 'SELECT CAST(1 AS DECIMAL(3,1))'
+stderr_has "profile rules it out"
+
+# A wrong answer needs no table.
+expect 1 kleene query --target odd.profile --check --json 'SELECT 7 + 2'
+file=$(json .check.file)
+expect 1 kleene replay "$file" --target odd.profile
+expect 0 kleene replay "$file"
+
+expect 0 kleene probe --target odd.profile
+stdout_has 'incompatible add.integer: i + j: with i = 7, j = 2 it gives (5), not (9)'
+
+printf 'kleene-profile 1\nguards: none\ninclude: sqlite\n' >typo.profile
+expect 2 kleene query --target typo.profile 'SELECT 1'
+stderr_has 'choose from and, or, coalesce'
+
+printf 'kleene-mutes 1\nmute lost\nfeatures in\nexample gone.slt\nlink none\nversions all\n' >lost.mutes
+expect 2 kleene fuzz --cases 1 --mutes lost.mutes
+stderr_has "lost.mutes:2: the example of mute 'lost'"
+
+expect 0 kleene bench threads/nested-case --quick --scale 0.001 --target sqlite
+stderr_has "sqlite ignores the setting 'threads'"

@@ -41,7 +41,9 @@ static void check_against_oracle(Target *target, const Case *c, Text sql)
     }
     Answer answer = {0};
     Check check;
-    must(target->methods->query(target, &(TargetQuery){sql, c->select}, &answer, &err), &err);
+    must(target->methods->query(target, &(TargetQuery){.sql = sql, .select = c->select}, &answer,
+                                &err),
+         &err);
     require(answer.kind != ANSWER_BROKE, "the engine broke", answer.error.message);
     if (answer.kind != ANSWER_REFUSED &&
         accepted(check_answer(checker, target, c, &answer, 0, &check, &err), &err)) {

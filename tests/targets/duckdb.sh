@@ -6,3 +6,17 @@ runs_cases_on_parquet duckdb
 benchmarks duckdb
 has_its_bugs duckdb "$ENGINES/kleene/engines/bin/python"
 fuzzes_cleanly duckdb 2000
+
+# A native variant's DECIMAL is compared as one.
+cat >native.bench <<'END'
+kleene-benchmark 1
+benchmark total
+rows 1000
+column price DECIMAL(9,2) = uniform(1, 500)
+query SELECT sum(price) FROM t
+variant default
+native duckdb from-first
+    FROM t SELECT sum(price)
+END
+expect 0 kleene bench native.bench --quick --target duckdb --json
+json_holds '[.results[] | select(.ns_per_row > 0)] | length == 2'
