@@ -25,6 +25,7 @@ typedef enum {
     MARK_LIMIT,
     MARK_REPEAT,   /* Some subexpression comes twice. */
     MARK_JUNCTION, /* AND or OR, in a broad shape. */
+    MARK_GUARD,    /* Stands for all the marks of an error that CASE or COALESCE should guard. */
 
     MARK_CONSTANT,
     MARK_NULL,
@@ -37,10 +38,10 @@ typedef enum {
 } Mark;
 
 static const char *const mark_names[MARK_NONE] = {
-    "and",      "or",           "not",           "compare",    "null-test", "distinct", "in",
-    "like",     "regexp",       "case",          "arithmetic", "cast",      "function", "aggregate",
-    "order-by", "limit",        "repeat",        "junction",   "constant",  "null",     "collation",
-    "decimal",  "large-number", "negative-zero", "non-ascii",
+    "and",       "or",      "not",          "compare",       "null-test", "distinct", "in",
+    "like",      "regexp",  "case",         "arithmetic",    "cast",      "function", "aggregate",
+    "order-by",  "limit",   "repeat",       "junction",      "guard",     "constant", "null",
+    "collation", "decimal", "large-number", "negative-zero", "non-ascii",
 };
 
 static const struct {
@@ -128,6 +129,7 @@ enum { MOST_COMPARED_NODES = 64 };
 typedef struct {
     const Dataset *table;
     uint64_t marks;
+    bool guards_work; /* CASE or COALESCE has an operator in an operand that it may skip. */
     const Ast *seen[MOST_COMPARED_NODES];
     size_t seen_count;
 } Survey;
@@ -153,11 +155,13 @@ static bool add_marks(Survey *survey, const Ast *ast)
         return ast->kind == AST_COLUMN;
     }
     bool has_column = false;
+    bool is_guard = mark_of_operator(ast) == MARK_CASE && ast->kind != AST_NULLIF;
     for (uint32_t i = 0; i < ast->operand_count; i++) {
         has_column |= add_marks(survey, ast->operands[i]);
         /* Such a list is evaluated as an OR. */
         bool varies = ast->kind == AST_IN && i > 0 && ast->operands[i]->kind != AST_LITERAL;
         survey->marks |= varies ? bit(MARK_OR) : 0;
+        survey->guards_work |= is_guard && i > 0 && ast->operands[i]->operand_count > 0;
     }
     bool is_constant = !has_column && ast->operand_count > 0 && ast->kind != AST_COLLATE;
     survey->marks |= bit(mark_of_operator(ast)) | (is_constant ? bit(MARK_CONSTANT) : 0);
@@ -165,7 +169,7 @@ static bool add_marks(Survey *survey, const Ast *ast)
     return has_column;
 }
 
-static uint64_t marks_of(const Case *c)
+static Survey survey_of(const Case *c)
 {
     const Select *select = c->select;
     Survey survey = {.table = c->table, .marks = select->has_limit ? bit(MARK_LIMIT) : 0};
@@ -176,7 +180,8 @@ static uint64_t marks_of(const Case *c)
     for (uint32_t i = 0; i < select->order_count; i++) {
         add_marks(&survey, select->order[i].expression);
     }
-    return survey.marks | (select->order_count > 0 ? bit(MARK_ORDER) : 0);
+    survey.marks |= select->order_count > 0 ? bit(MARK_ORDER) : 0;
+    return survey;
 }
 
 VerdictKind verdict_family(VerdictKind kind)
@@ -208,10 +213,13 @@ Shape shape_of(const Case *c, const Verdict *verdict, uint64_t blame)
     if (verdict->kind >= VERDICT_REFUSED) {
         return shape_of_message(verdict);
     }
-    uint64_t marks = marks_of(c);
-    /* When a rewrite loses a guard, what it was that raised says nothing of the cause. */
+    Survey survey = survey_of(c);
+    uint64_t marks = survey.marks;
+    /* When a guard is lost, what it was that raised says nothing of the cause. */
     if (verdict->kind == VERDICT_UNEXPECTED_ERROR && blame != 0 && marks & bit(MARK_CASE)) {
         marks &= bit(MARK_CASE) | bit(MARK_REPEAT);
+    } else if (verdict->kind == VERDICT_UNEXPECTED_ERROR && survey.guards_work) {
+        marks = bit(MARK_GUARD);
     }
     return (Shape){.family = verdict_family(verdict->kind), .blame = blame, .marks = marks};
 }

@@ -11,6 +11,7 @@ switch predicate_pushdown projection_pushdown simplify_expression slice_pushdown
 error internal: PanicException|internal error
 error refused: (SQLInterfaceError: array element|LIKE/ILIKE pattern must be a string literal)
 error refused @ <1.44: unexpected value while building Series
+error refused: (dynamic pattern length) in .* is not supported yet
 error refused: ((?:SQLInterfaceError|SQLSyntaxError): [^"'(\n]*)
 
 # Semantics
