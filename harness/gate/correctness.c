@@ -13,6 +13,9 @@
 
 enum { MAX_WORDS = 2 * SETTING_COUNT + 24, OPEN_FOLDERS = 8 };
 
+/* Hundreds of times what the regressions take. */
+enum { RUN_CPU_SECONDS = 60 };
+
 typedef struct {
     const char *words[MAX_WORDS]; /* Ends with NULL. */
     size_t count;
@@ -69,7 +72,10 @@ static Status run_on(Gate *gate, SideId side, const char *const *words, json_t *
     if (gate->arena.failed) {
         return error_no_memory(err);
     }
-    TRY(subprocess_run(line.words, &gate->finished, err));
+    /* `fuzz` and `replay` watch for hangs themselves, and so does anything on another engine. */
+    bool is_unwatched =
+        strcmp(words[0], "run") == 0 && (options->binary || strcmp(options->name, "kleene") == 0);
+    TRY(subprocess_run_for(line.words, is_unwatched ? RUN_CPU_SECONDS : 0, &gate->finished, err));
     *json = finished_json(&gate->finished);
     return STATUS_OK;
 }
@@ -157,14 +163,17 @@ static bool crashed(int exit_code)
 static Status add_unfinished(Gate *gate, const char *name, Error *err)
 {
     int exit_code = gate->finished.exit_code;
-    bool failed = crashed(exit_code) || exit_code == EXIT_WRONG;
+    bool hung = exit_code == 128 + SIGXCPU;
+    bool failed = hung || crashed(exit_code) || exit_code == EXIT_WRONG;
     RunCheck check = {
         .stage = RUN_STAGE_CORRECTNESS,
         .outcome = failed ? RUN_CHECK_FAILED : RUN_CHECK_INCONCLUSIVE,
         .name = name,
         .detail = arena_format(&gate->arena, "%s with status %d: %.*s",
-                               crashed(exit_code) ? "crashed" : "ended", exit_code,
-                               TEXT_ARGS(finished_complaint(&gate->finished))),
+                               hung                 ? "hung, and was stopped"
+                               : crashed(exit_code) ? "crashed"
+                                                    : "ended",
+                               exit_code, TEXT_ARGS(finished_complaint(&gate->finished))),
     };
     return gate_add_check(gate, (GateCheck){.check = check}, err);
 }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,12 +20,18 @@ static const char *const redirecting_variables[] = {
     "GIT_COMMON_DIR", "MAKEFLAGS",     "MFLAGS",         "MAKELEVEL",
 };
 
-static _Noreturn void become(const char *const *arguments, int out, int errors)
+static _Noreturn void become(const char *const *arguments, uint32_t cpu_seconds, int out,
+                             int errors)
 {
     for (size_t i = 0; i < COUNT_OF(redirecting_variables); i++) {
         (void)unsetenv(redirecting_variables[i]);
     }
     (void)prctl(PR_SET_PDEATHSIG, SIGTERM);
+    struct rlimit limit;
+    if (cpu_seconds > 0 && getrlimit(RLIMIT_CPU, &limit) == 0 && cpu_seconds < limit.rlim_cur) {
+        limit.rlim_cur = cpu_seconds;
+        (void)setrlimit(RLIMIT_CPU, &limit);
+    }
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 && dup2(out, STDOUT_FILENO) >= 0 &&
         dup2(errors, STDERR_FILENO) >= 0) {
@@ -45,12 +52,12 @@ static Status read_back(int file, Buffer *out, Error *err)
     return STATUS_OK;
 }
 
-static Status run_into(const char *const *arguments, int out, int errors, Finished *finished,
-                       Error *err)
+static Status run_into(const char *const *arguments, uint32_t cpu_seconds, int out, int errors,
+                       Finished *finished, Error *err)
 {
     pid_t child = out >= 0 && errors >= 0 ? fork() : -1;
     if (child == 0) {
-        become(arguments, out, errors);
+        become(arguments, cpu_seconds, out, errors);
     }
     int state = 0;
     while (child > 0 && waitpid(child, &state, 0) < 0) {
@@ -71,11 +78,12 @@ static Status run_into(const char *const *arguments, int out, int errors, Finish
 }
 
 /* Files in memory, unlike pipes, cannot fill up while this process waits. */
-Status subprocess_run(const char *const *arguments, Finished *finished, Error *err)
+Status subprocess_run_for(const char *const *arguments, uint32_t cpu_seconds, Finished *finished,
+                          Error *err)
 {
     int out = memfd_create("out", MFD_CLOEXEC);
     int errors = memfd_create("errors", MFD_CLOEXEC);
-    Status status = run_into(arguments, out, errors, finished, err);
+    Status status = run_into(arguments, cpu_seconds, out, errors, finished, err);
     if (out >= 0) {
         (void)close(out);
     }
@@ -83,6 +91,11 @@ Status subprocess_run(const char *const *arguments, Finished *finished, Error *e
         (void)close(errors);
     }
     return status;
+}
+
+Status subprocess_run(const char *const *arguments, Finished *finished, Error *err)
+{
+    return subprocess_run_for(arguments, 0, finished, err);
 }
 
 json_t *finished_json(const Finished *finished)

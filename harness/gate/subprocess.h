@@ -20,6 +20,10 @@ typedef struct {
  * to stop if this process dies. Fails only if it cannot be started. */
 Status subprocess_run(const char *const *arguments, Finished *finished, Error *err);
 
+/* The same, but SIGXCPU ends it after that much CPU time, which a busy machine does not use up. */
+Status subprocess_run_for(const char *const *arguments, uint32_t cpu_seconds, Finished *finished,
+                          Error *err);
+
 /* Standard output as a JSON object, which the caller frees; NULL if it is not one. */
 json_t *finished_json(const Finished *finished);
 
