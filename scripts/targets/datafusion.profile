@@ -17,7 +17,7 @@ switch dynamic_filters: SET datafusion.optimizer.enable_dynamic_filter_pushdown 
 switch sort_pushdown: SET datafusion.optimizer.enable_sort_pushdown = ${true|false}
 
 error internal: Internal error|Internal\(|PanicException|panicked
-error refused: (This feature is not implemented: [^"'(\n]*|NotImplemented|SQL error: ParserError|Error during planning: [^"'(\n]*|RecursionLimitExceeded)
+error refused: (This feature is not implemented: [^"'(\n]*|NotImplemented|SQL error: ParserError|Error during planning: [^"'(\n]*|Invalid function|RecursionLimitExceeded)
 
 # Semantics
 guards: coalesce
@@ -46,6 +46,8 @@ incompatible convert(DECIMAL) -> REAL: DECIMAL and DOUBLE are mixed by other rul
 incompatible remainder.real: The operands are not truncated first
 incompatible type.decimal.wide arithmetic.decimal-rounded: DECIMAL past 38 digits raises rather than rounds
 unsupported cast.decimal-boolean: Arrow has no such cast
+unsupported regexp_like @ <36: There is no such function
+unsupported like.escape* @ <44: ESCAPE is not supported
 unsupported like.escape.any: The only escape character is the backslash
 
 # Spellings

@@ -7,6 +7,7 @@ from kleene_adapter import LAYOUT, Adapter, Case, Rows, Table, serve
 from kleene_table import PARQUET_PATH, quote_text, statements_source
 
 BATCH_ROWS = 8192  # DataFusion's own default.
+HAS_COPY_OPTIONS = int(datafusion.__version__.partition(".")[0]) >= 37
 
 
 def loading(table: Table, path: object) -> list[str]:
@@ -20,12 +21,15 @@ def loading(table: Table, path: object) -> list[str]:
         options += f", 'format.data_page_row_count_limit' '{layout.page_rows}'"
         options += ", 'format.bloom_filter_on_write' 'true', 'format.bloom_filter_ndv' '64'"
     copy = f"COPY arrow_data TO {file} STORED AS PARQUET OPTIONS ({options})"
-    create = f"CREATE EXTERNAL TABLE {table.quoted} STORED AS PARQUET LOCATION {file}"
+    # Old releases take the quotes for part of the name.
+    name = table.name if table.name == "t" else table.quoted
+    create = f"CREATE EXTERNAL TABLE {name} STORED AS PARQUET LOCATION {file}"
     return [copy, create] if writes_itself(table) else [create]
 
 
 def writes_itself(table: Table) -> bool:
-    return table.layout.own_writer and table.row_count > 0  # Without rows, COPY writes no file.
+    # Without rows, COPY writes no file.
+    return HAS_COPY_OPTIONS and table.layout.own_writer and table.row_count > 0
 
 
 class DataFusion(Adapter):
