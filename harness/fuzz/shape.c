@@ -25,7 +25,7 @@ typedef enum {
     MARK_LIMIT,
     MARK_REPEAT,   /* Some subexpression comes twice. */
     MARK_JUNCTION, /* AND or OR, in a broad shape. */
-    MARK_GUARD,    /* Stands for all the marks of an error that CASE or COALESCE should guard. */
+    MARK_GUARD,    /* Stands for whatever raised where CASE or COALESCE should guard it. */
 
     MARK_CONSTANT,
     MARK_NULL,
@@ -215,9 +215,10 @@ Shape shape_of(const Case *c, const Verdict *verdict, uint64_t blame)
     }
     Survey survey = survey_of(c);
     uint64_t marks = survey.marks;
-    /* When a guard is lost, what it was that raised says nothing of the cause. */
+    /* When a guard is lost, what it was that raised says nothing of the cause. Whether it comes
+     * twice does: that is a shared expression, hoisted. */
     if (verdict->kind == VERDICT_UNEXPECTED_ERROR && blame != 0 && marks & bit(MARK_CASE)) {
-        marks &= bit(MARK_CASE) | bit(MARK_REPEAT);
+        marks = bit(MARK_CASE) | bit(marks & bit(MARK_REPEAT) ? MARK_REPEAT : MARK_GUARD);
     } else if (verdict->kind == VERDICT_UNEXPECTED_ERROR && survey.guards_work) {
         marks = bit(MARK_GUARD);
     }
