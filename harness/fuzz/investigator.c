@@ -108,12 +108,15 @@ static Status find_precedent(Investigator *investigator, const Failure *failure,
     Tester *tester = investigator->tester;
     uint64_t unfit = 0; /* Blames that have been tried, to save trying each again. */
     bool core_is_unfit = false;
+    /* Each try that breaks another engine costs a restart, and the message names the cause. */
+    bool restarts = tester->target->profile && failure->verdict.kind == VERDICT_BROKE;
+    uint32_t sure_shrinks = restarts ? 1 : SURE_SHRINKS;
     *out = NULL;
     for (size_t i = 0; i < investigator->precedent_count && !*out; i++) {
         const Precedent *precedent = &investigator->precedents[i];
         uint64_t blame = precedent->before.blame;
         Shape shape = shape_of(&failure->c, &failure->verdict, blame);
-        if (precedent->shrinks < SURE_SHRINKS || !shape_covers(&precedent->before, &shape) ||
+        if (precedent->shrinks < sure_shrinks || !shape_covers(&precedent->before, &shape) ||
             (blame == 0 ? core_is_unfit : (blame & ~unfit) == 0)) {
             continue;
         }

@@ -129,7 +129,7 @@ enum { MOST_COMPARED_NODES = 64 };
 typedef struct {
     const Dataset *table;
     uint64_t marks;
-    bool guards_work; /* CASE or COALESCE has an operator in an operand that it may skip. */
+    bool guards_work; /* CASE or COALESCE may skip an operand that may raise. */
     const Ast *seen[MOST_COMPARED_NODES];
     size_t seen_count;
 } Survey;
@@ -142,6 +142,17 @@ static void look_for_repeat(Survey *survey, const Ast *ast)
     if (survey->seen_count < MOST_COMPARED_NODES) {
         survey->seen[survey->seen_count++] = ast;
     }
+}
+
+static bool may_raise(const Ast *ast)
+{
+    Mark mark = ast->operand_count > 0 ? mark_of_operator(ast) : MARK_NONE;
+    bool found = mark == MARK_ARITHMETIC || mark == MARK_CAST || mark == MARK_FUNCTION ||
+                 mark == MARK_REGEXP;
+    for (uint32_t i = 0; !found && i < ast->operand_count; i++) {
+        found = may_raise(ast->operands[i]);
+    }
+    return found;
 }
 
 /* Gives whether the expression holds a column. */
@@ -161,7 +172,7 @@ static bool add_marks(Survey *survey, const Ast *ast)
         /* Such a list is evaluated as an OR. */
         bool varies = ast->kind == AST_IN && i > 0 && ast->operands[i]->kind != AST_LITERAL;
         survey->marks |= varies ? bit(MARK_OR) : 0;
-        survey->guards_work |= is_guard && i > 0 && ast->operands[i]->operand_count > 0;
+        survey->guards_work |= is_guard && i > 0 && may_raise(ast->operands[i]);
     }
     bool is_constant = !has_column && ast->operand_count > 0 && ast->kind != AST_COLLATE;
     survey->marks |= bit(mark_of_operator(ast)) | (is_constant ? bit(MARK_CONSTANT) : 0);

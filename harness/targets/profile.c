@@ -4,6 +4,8 @@
 #include "generators/case.h"
 #include "harness/targets/dialect.h"
 
+#include <strings.h>
+
 Features profile_features(const Profile *profile)
 {
     return profile->rules.features;
@@ -23,6 +25,29 @@ bool profile_allows(const Profile *profile, Level level)
 {
     return level == LEVEL_COMPATIBLE ||
            (level == LEVEL_INCOMPATIBLE && profile->allow_incompatible);
+}
+
+/* `SET name` or `PRAGMA name` from a statement that goes on with `=`; otherwise nothing. */
+static Text assigned_option(Text statement)
+{
+    size_t length = strcspn(statement.bytes, "=");
+    bool assigns = length < statement.length && (strncasecmp(statement.bytes, "SET ", 4) == 0 ||
+                                                 strncasecmp(statement.bytes, "PRAGMA ", 7) == 0);
+    while (assigns && statement.bytes[length - 1] == ' ') {
+        length--;
+    }
+    return text_slice(statement, 0, assigns ? length : 0);
+}
+
+const ProfileLine *profile_setup_like(const ProfileRules *rules, const ProfileLine *line)
+{
+    Text option = assigned_option(line->value);
+    for (size_t i = 0; option.length > 0 && i < rules->setup.count; i++) {
+        if (name_equals(assigned_option(rules->setup.items[i]->value), option)) {
+            return rules->setup.items[i];
+        }
+    }
+    return NULL;
 }
 
 Status profile_check_features(const Profile *profile, const Dataset *table, const Select *select,

@@ -101,7 +101,7 @@ static Status apply_environment(Profile *profile, const ProfileLine *line, int u
 
 static Status apply_setup(Profile *profile, const ProfileLine *line, int for_bench, Error *err)
 {
-    if (for_bench && !profile->allow_incompatible) {
+    if ((for_bench && !profile->allow_incompatible) || profile_setup_like(&profile->rules, line)) {
         return STATUS_OK;
     }
     return profile_lines_add(&profile->arena, &profile->rules.setup, line, err);

@@ -143,4 +143,7 @@ Status profile_sort_error(const Profile *profile, Text message, Answer *answer, 
 Status profile_check_features(const Profile *profile, const Dataset *table, const Select *select,
                               Error *err);
 
+/* The set-up statement that assigns the same option as `line`, or NULL. */
+const ProfileLine *profile_setup_like(const ProfileRules *rules, const ProfileLine *line);
+
 #endif

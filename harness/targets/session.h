@@ -92,4 +92,8 @@ json_t *session_statement(Text sql);
 Status session_statements(const Session *session, const Configuration *from,
                           const Configuration *to, json_t *out, Error *err);
 
+/* The same for the switches alone. */
+Status session_switch_statements(const Session *session, uint64_t from, uint64_t to, json_t *out,
+                                 Error *err);
+
 #endif

@@ -3,8 +3,8 @@ kleene-profile 1
 summary: Apache DataFusion, in memory and on Parquet
 command: $PYTHON $HERE/datafusion_adapter.py
 install: $HERE/install.sh engines (make targets runs it), or $PYTHON -m pip install datafusion pyarrow
-setup: SET datafusion.execution.parquet.pushdown_filters = true
 bench-setup: SET datafusion.execution.parquet.pushdown_filters = false
+setup: SET datafusion.execution.parquet.pushdown_filters = true
 setting threads: SET datafusion.execution.target_partitions = $value
 setting batch-rows: SET datafusion.execution.batch_size = ${8192|$value}
 

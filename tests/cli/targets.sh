@@ -119,3 +119,15 @@ stderr_has "lost.mutes:2: the example of mute 'lost'"
 
 expect 0 kleene bench threads/nested-case --quick --scale 0.001 --target sqlite
 stderr_has "sqlite ignores the setting 'threads'"
+
+# Trying a switch does not undo the set-up, which has made LIKE case-sensitive.
+cat >kept.profile <<'END'
+kleene-profile 1
+switch like: PRAGMA case_sensitive_like = ${OFF|ON}
+include: sqlite
+END
+expect 0 kleene query --target kept.profile --check "SELECT 'a' LIKE 'A'"
+
+# One's own set-up overrides that of an included profile.
+printf 'kleene-profile 1\nsetup: PRAGMA case_sensitive_like = OFF\ninclude: sqlite\n' >own.profile
+expect 1 kleene query --target own.profile --check "SELECT 'a' LIKE 'A'"

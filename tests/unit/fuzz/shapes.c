@@ -32,7 +32,7 @@ Test(shapes, a_lost_guard_is_one_cause_whatever_raises)
 Test(shapes, an_error_that_nothing_guards_is_another_cause)
 {
     cr_assert_not(share_a_group("COALESCE(i, i / 0)", "NULLIF(d, e + e)"));
-    cr_assert_not(share_a_group("COALESCE(i, i / 0)", "COALESCE(d, e)"));
+    cr_assert_not(share_a_group("COALESCE(i, i / 0)", "COALESCE(p, i IS NULL)"));
     cr_assert_not(share_a_group("COALESCE(i, i / 0)", "COALESCE(i / j, 0)"));
     cr_assert_not(share_a_group("i / j", "CAST(junk AS INTEGER)"));
 }
