@@ -96,6 +96,7 @@ static const Production text_tests[] = {
     {FEATURE_STARTS_WITH, 13, .draw = draw_starts_with},
     {FEATURE_REGEXP, 6, .draw = draw_regexp_test, .op = AST_REGEXP},
     {FEATURE_REGEXP_LIKE, 6, .draw = draw_regexp_test, .op = AST_CALL},
+    {FEATURE_DRAW_CASELESS, 16, .draw = draw_caseless_test},
 };
 
 static const Production boolean_tests[] = {

@@ -51,6 +51,7 @@ Term *draw_wrapped(Builder *b, Term *column);
 
 Term *draw_like(Builder *b, const Request *request);
 Term *draw_regexp_test(Builder *b, const Request *request);
+Term *draw_caseless_test(Builder *b, const Request *request);
 Term *draw_starts_with(Builder *b, const Request *request);
 
 /* A regular expression, or some characters, that `subject` is likely to hold. */

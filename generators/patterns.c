@@ -143,6 +143,8 @@ Term *draw_like(Builder *b, const Request *request)
     return term_test(b, AST_LIKE, chance(b, 35), operands, count);
 }
 
+static const PatternSyntax of_regexes = {{"\\", 1}, {".", 1}, regex_is_special};
+
 Term *draw_regex_for(Builder *b, const Term *subject)
 {
     static const char *const shapes[] = {
@@ -152,12 +154,11 @@ Term *draw_regex_for(Builder *b, const Term *subject)
         "[^a-z0-9 ]", "^[A-Z]+$", "\\d", "\\w+", "\\s",  "\\bC",   "(.)\\1", "C(?=.)",  "^(?!P)",
         ".",          "^.$",      ".*",  "^$",   "",     "(M",     "[C",     "*",
     };
-    static const PatternSyntax syntax = {{"\\", 1}, {".", 1}, regex_is_special};
     if (!is_text(subject)) {
         return NULL;
     }
     return chance(b, 50) ? draw_composed_regex(b, subject)
-                         : draw_pattern(b, subject, PCG_PICK(&b->pcg, shapes), &syntax);
+                         : draw_pattern(b, subject, PCG_PICK(&b->pcg, shapes), &of_regexes);
 }
 
 Term *draw_regexp_test(Builder *b, const Request *request)
@@ -168,6 +169,26 @@ Term *draw_regexp_test(Builder *b, const Request *request)
         return term_test(b, AST_REGEXP, chance(b, 30), operands, 2);
     }
     return term_call(b, "regexp_like", operands, 2);
+}
+
+/* Engines turn plain patterns into equality or a prefix, and may forget the case on the way. */
+Term *draw_caseless_test(Builder *b, const Request *request)
+{
+    static const char *const flagged[] = {"(?i)^W$", "(?i)^W$",     "(?i)^P",
+                                          "(?i)S$",  "(?i)^(W|P)$", "(?i)M"};
+    Request lowered = *request;
+    lowered.subject = term_call(b, "lower", &request->subject, 1);
+    if (!lowered.subject) {
+        return NULL;
+    }
+    if (chance(b, 50)) {
+        return draw_like(b, &lowered);
+    }
+    bool has_flag = chance(b, 50);
+    const char *shape = PCG_PICK(&b->pcg, flagged) + (has_flag ? 0 : strlen("(?i)"));
+    Term *operands[] = {has_flag ? request->subject : lowered.subject,
+                        draw_pattern(b, lowered.subject, shape, &of_regexes)};
+    return term_test(b, AST_REGEXP, chance(b, 30), operands, 2);
 }
 
 Term *draw_starts_with(Builder *b, const Request *request)

@@ -23,9 +23,10 @@ typedef enum {
     MARK_AGGREGATE,
     MARK_ORDER,
     MARK_LIMIT,
-    MARK_REPEAT,   /* Some subexpression comes twice. */
-    MARK_JUNCTION, /* AND or OR, in a broad shape. */
-    MARK_GUARD,    /* Stands for whatever raised where CASE or COALESCE should guard it. */
+    MARK_REPEAT,    /* Some subexpression comes twice. */
+    MARK_JUNCTION,  /* AND or OR, in a broad shape. */
+    MARK_GUARD,     /* Stands for whatever raised where CASE or COALESCE should guard it. */
+    MARK_CONDITION, /* That CASE or COALESCE is BOOLEAN, which engines rewrite by other rules. */
 
     MARK_CONSTANT,
     MARK_NULL,
@@ -38,10 +39,10 @@ typedef enum {
 } Mark;
 
 static const char *const mark_names[MARK_NONE] = {
-    "and",       "or",      "not",          "compare",       "null-test", "distinct", "in",
-    "like",      "regexp",  "case",         "arithmetic",    "cast",      "function", "aggregate",
-    "order-by",  "limit",   "repeat",       "junction",      "guard",     "constant", "null",
-    "collation", "decimal", "large-number", "negative-zero", "non-ascii",
+    "and",      "or",        "not",     "compare",      "null-test",     "distinct",  "in",
+    "like",     "regexp",    "case",    "arithmetic",   "cast",          "function",  "aggregate",
+    "order-by", "limit",     "repeat",  "junction",     "guard",         "condition", "constant",
+    "null",     "collation", "decimal", "large-number", "negative-zero", "non-ascii",
 };
 
 static const struct {
@@ -130,6 +131,7 @@ typedef struct {
     const Dataset *table;
     uint64_t marks;
     bool guards_work; /* CASE or COALESCE may skip an operand that may raise. */
+    bool guards_condition;
     const Ast *seen[MOST_COMPARED_NODES];
     size_t seen_count;
 } Survey;
@@ -155,6 +157,16 @@ static bool may_raise(const Ast *ast)
     return found;
 }
 
+/* The last operand of CASE or COALESCE is always a branch. */
+static bool has_condition_for_branch(const Ast *ast)
+{
+    const Ast *branch = ast->operands[ast->operand_count - 1];
+    if (branch->operand_count == 0) {
+        return branch->kind == AST_LITERAL && branch->value.kind == TYPE_BOOLEAN;
+    }
+    return mark_of_operator(branch) <= MARK_REGEXP;
+}
+
 /* Gives whether the expression holds a column. */
 static bool add_marks(Survey *survey, const Ast *ast)
 {
@@ -172,7 +184,10 @@ static bool add_marks(Survey *survey, const Ast *ast)
         /* Such a list is evaluated as an OR. */
         bool varies = ast->kind == AST_IN && i > 0 && ast->operands[i]->kind != AST_LITERAL;
         survey->marks |= varies ? bit(MARK_OR) : 0;
-        survey->guards_work |= is_guard && i > 0 && may_raise(ast->operands[i]);
+        if (is_guard && i > 0 && may_raise(ast->operands[i])) {
+            survey->guards_work = true;
+            survey->guards_condition |= has_condition_for_branch(ast);
+        }
     }
     bool is_constant = !has_column && ast->operand_count > 0 && ast->kind != AST_COLLATE;
     survey->marks |= bit(mark_of_operator(ast)) | (is_constant ? bit(MARK_CONSTANT) : 0);
@@ -230,6 +245,7 @@ Shape shape_of(const Case *c, const Verdict *verdict, uint64_t blame)
      * twice does: that is a shared expression, hoisted. */
     if (verdict->kind == VERDICT_UNEXPECTED_ERROR && blame != 0 && marks & bit(MARK_CASE)) {
         marks = bit(MARK_CASE) | bit(marks & bit(MARK_REPEAT) ? MARK_REPEAT : MARK_GUARD);
+        marks |= survey.guards_condition ? bit(MARK_CONDITION) : 0;
     } else if (verdict->kind == VERDICT_UNEXPECTED_ERROR && survey.guards_work) {
         marks = bit(MARK_GUARD);
     }

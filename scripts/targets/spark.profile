@@ -40,6 +40,7 @@ incompatible regexp.column-pattern regexp.invalid regexp.newline regexp.perl.non
 incompatible regexp_replace.groups regexp_replace.empty-match: Groups and empty matches differ
 incompatible cast.real-text cast.text-boolean: The digits or the accepted words differ
 incompatible cast.decimal-text: Without ANSI mode, a small number gets an exponent
+incompatible cast.real-decimal: The digits are those of Double.toString, not always the fewest before Java 19
 incompatible starts_with(UNICODE|UNICODE_CI, any): ICU searches for the prefix, and never finds one that it ignores
 incompatible remainder.real: The operands are not truncated first
 

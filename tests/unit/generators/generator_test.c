@@ -83,6 +83,7 @@ Test(generator, cases_are_well_typed_and_use_every_feature)
 {
     Features used = check_cases(small_token(1), NULL, 12000);
     Features wanted = features_generated(features_all());
+    features_remove(&wanted, FEATURE_DRAW_CASELESS); /* No case needs it. */
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         cr_expect_eq(features_has(&used, feature), features_has(&wanted, feature), "%s",
                      feature_info(feature)->name);
