@@ -101,6 +101,14 @@ static Status apply_mutes(const Investigator *investigator, Finding *finding, Er
 
 /* Precedents. */
 
+/* Each try at another engine's internal error costs a restart, and its message already tells it
+ * from others. What Kleene says of a death or a hang, which starts "the target", does not. */
+static bool names_its_cause(const Target *target, const Verdict *verdict)
+{
+    return target->profile && verdict->kind == VERDICT_BROKE &&
+           !strstr(verdict->reason, "the target ");
+}
+
 /* Finds a well-shrunk cause that has the failure's kind, marks and blame. */
 static Status find_precedent(Investigator *investigator, const Failure *failure,
                              const Precedent **out, Error *err)
@@ -108,9 +116,7 @@ static Status find_precedent(Investigator *investigator, const Failure *failure,
     Tester *tester = investigator->tester;
     uint64_t unfit = 0; /* Blames that have been tried, to save trying each again. */
     bool core_is_unfit = false;
-    /* Each try that breaks another engine costs a restart, and the message names the cause. */
-    bool restarts = tester->target->profile && failure->verdict.kind == VERDICT_BROKE;
-    uint32_t sure_shrinks = restarts ? 1 : SURE_SHRINKS;
+    uint32_t sure_shrinks = names_its_cause(tester->target, &failure->verdict) ? 1 : SURE_SHRINKS;
     *out = NULL;
     for (size_t i = 0; i < investigator->precedent_count && !*out; i++) {
         const Precedent *precedent = &investigator->precedents[i];
@@ -194,7 +200,8 @@ static Status make_finding(Investigator *investigator, Failure *failure, Finding
     blame_print(&finding->fields[FIELD_BLAME], tester->target, blame);
     Shape shape = shape_of(&failure->c, &failure->verdict, blame);
     Shape sign = shape_of(&before.c, &before.verdict, blame);
-    sign.marks &= shape.marks;
+    /* A sign without marks would pass any failure of its kind off as this one. */
+    sign.marks = sign.marks & shape.marks ? sign.marks & shape.marks : shape.marks;
     finding->shape = blame != 0 && !tester->target->profile ? shape_broadened(shape) : shape;
     shape_print(&finding->fields[FIELD_CAUSE], &finding->shape,
                 buffer_text(&finding->fields[FIELD_BLAME]));

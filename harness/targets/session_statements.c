@@ -23,16 +23,28 @@ static Status add_expanded(const ProfileLine *line, const char *name, Buffer *va
     return status;
 }
 
-/* With every switch of the line on, an option goes back to where set-up put it. */
+/* What a statement such as SET assigns, without its quotes. */
+static Text assigned_value(const ProfileLine *line)
+{
+    const char *value = strchr(line->value.bytes, '=') + 1;
+    value += strspn(value, " '");
+    return (Text){value, strcspn(value, "'")};
+}
+
+/* With every switch of the line on, an option goes back to where set-up put it. A list of what is
+ * off keeps what set-up put there. */
 static Status add_switch_line(const ProfileRules *rules, const ProfileLine *line, Buffer *off,
                               json_t *out, Error *err)
 {
-    const ProfileLine *setup = off->length == 0 ? profile_setup_like(rules, line) : NULL;
-    if (!setup) {
-        return add_expanded(line, "off", off, off->length > 0, out, err);
+    const ProfileLine *setup = profile_setup_like(rules, line);
+    if (setup && off->length == 0) {
+        return json_array_append_new(out, json_from_text(setup->value)) == 0 ? STATUS_OK
+                                                                             : error_no_memory(err);
     }
-    return json_array_append_new(out, json_from_text(setup->value)) == 0 ? STATUS_OK
-                                                                         : error_no_memory(err);
+    if (setup && assigned_value(setup).length > 0) {
+        buffer_printf(off, ",%.*s", TEXT_ARGS(assigned_value(setup)));
+    }
+    return add_expanded(line, "off", off, off->length > 0, out, err);
 }
 
 /* One statement for each line of switches in which one changes. */

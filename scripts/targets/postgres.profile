@@ -12,8 +12,8 @@ setup: SET statement_timeout = '10min'
 spell create: CREATE TEMPORARY TABLE $1 ($2)
 spell drop: DROP TABLE IF EXISTS pg_temp.$1
 
-switch jit: SET jit ${TO DEFAULT|= off}
-switch constraint_exclusion: SET constraint_exclusion ${TO DEFAULT|= off}
+switch jit: SET jit = ${DEFAULT|off}
+switch constraint_exclusion: SET constraint_exclusion = ${DEFAULT|off}
 
 # The adapter puts the SQLSTATE first.
 error internal: \[(XX...|57P..|08...|connection)\]
