@@ -16,6 +16,7 @@ enum { LEAST_ROUNDS = 7, MOST_ROUNDS = 31 };
 
 #define SAMPLE_NS (10 * NS_PER_MS)
 #define QUICK_SAMPLE_NS (NS_PER_MS / 2)
+#define WAKING_NS (400 * NS_PER_MS)
 #define ROUNDS_BUDGET_NS (5 * NS_PER_SECOND)
 
 struct BenchRunner {
@@ -203,6 +204,20 @@ static Status calibrate(BenchRunner *runner, Heat *heat, Series *series, Error *
     return STATUS_OK;
 }
 
+/* A processor that has idled is slow for a while: a virtual one starts on a core that it shares.
+ * One thread's turn idles the others, so every series of such a heat first runs that long. */
+static Status warm_up(BenchRunner *runner, Heat *heat, Series *series, Error *err)
+{
+    bool wakes = heat->by_wall_clock && !runner->options->size.quick;
+    uint64_t end_ns = clock_wall_ns() + (wakes ? WAKING_NS : 0);
+    Timing timing;
+    for (bool again = series->rewarms || wakes; again && series_is_running(series);
+         again = clock_wall_ns() < end_ns) {
+        TRY(take_sample(runner, heat, series, 1, &timing, err));
+    }
+    return STATUS_OK;
+}
+
 /* In a new order each time, so that no series always inherits the same neighbour's caches. */
 static Status run_round(BenchRunner *runner, Heat *heat, Series **order, uint32_t round, Error *err)
 {
@@ -214,9 +229,7 @@ static Status run_round(BenchRunner *runner, Heat *heat, Series **order, uint32_
     for (size_t i = 0; i < heat->count; i++) {
         Series *series = order[i];
         Timing timing = {0};
-        if (series_is_running(series) && series->rewarms) {
-            TRY(take_sample(runner, heat, series, 1, &timing, err));
-        }
+        TRY(warm_up(runner, heat, series, err));
         if (series_is_running(series)) {
             TRY(take_sample(runner, heat, series, series->repeats, &timing, err));
         }
@@ -244,7 +257,7 @@ static Status run_rounds(BenchRunner *runner, Heat *heat, Error *err)
         return error_no_memory(err);
     }
 
-    uint64_t deadline = clock_wall_ns() + ROUNDS_BUDGET_NS;
+    uint64_t deadline = clock_wall_ns() + (heat->by_wall_clock ? 2 : 1) * ROUNDS_BUDGET_NS;
     for (uint32_t round = 0; round < least || (round < most && clock_wall_ns() < deadline);
          round++) {
         progress_update("%s: round %u", heat->benchmark->name, round + 1);
