@@ -135,6 +135,12 @@ static Status convert(Speller *speller, const Typed *node, uint32_t index, Type 
     if (from.kind == TYPE_NULL || type_equals(from, own)) {
         return STATUS_OK;
     }
+    bool rounds = from.kind == TYPE_DECIMAL && own.kind == TYPE_DECIMAL && from.scale > own.scale;
+    if (rounds && is_branch(node, index) &&
+        !features_has(&speller->profile->rules.features, FEATURE_ARITHMETIC_DECIMAL_ROUNDED)) {
+        return error_set(speller->err, STATUS_UNSUPPORTED,
+                         "no DECIMAL of 38 digits holds all the branches");
+    }
     bool concatenated = node->ast->kind == AST_CONCAT;
     if (concatenated || is_branch(node, index) || (is_arithmetic(node) && own.kind == TYPE_REAL)) {
         Piece operand = *piece;

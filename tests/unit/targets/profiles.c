@@ -167,6 +167,16 @@ Test(profiles, a_bare_null_gets_the_type_of_its_place)
                      "(CASE WHEN null_BOOLEAN THEN null_VARCHAR ELSE s END) = s");
 }
 
+Test(profiles, branches_that_need_rounding_go_only_to_an_engine_that_rounds)
+{
+    const char *condition = "COALESCE(CAST(d AS DECIMAL(37,34)), i) IS NULL";
+    use("", "1");
+    expect_condition(condition, "COALESCE(CAST(d AS DECIMAL(37, 34)), i) IS NULL");
+    use("incompatible arithmetic.decimal-rounded: It keeps the scale", "1");
+    expect_condition(condition, "no DECIMAL of 38 digits holds all the branches");
+    expect_condition("COALESCE(d, i) IS NULL", "COALESCE(d, i) IS NULL");
+}
+
 Test(profiles, tests_that_ignore_case_use_the_engine_s_own_operators)
 {
     use("", "1");
