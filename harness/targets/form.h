@@ -37,7 +37,7 @@ enum {
     FACT_NULL = 1 << 16, /* The literal NULL. */
     FACT_LITERAL = 1 << 17,
     FACT_COLUMN = 1 << 18,
-    FACT_CONSTANT = 1 << 19, /* Reads no column. */
+    FACT_CONSTANT = 1 << 19, /* Reads no column, or may fold to a branch that reads none. */
     FACT_COMPARED = 1 << 20,
     FACT_ANY = 1 << 21,
 };

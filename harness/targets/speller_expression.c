@@ -128,6 +128,17 @@ static Status check_mixed_items(Speller *speller, const Typed *node)
     return STATUS_OK;
 }
 
+/* NULLIF(NULL, 0) has no type to Kleene, and can be a condition. Elsewhere it is a number. */
+static Status check_untyped_result(Speller *speller, const Typed *node, Type own, Type shared)
+{
+    bool takes_shared = node->ast->kind == AST_NULLIF || is_arithmetic(node);
+    if (node->type.kind == TYPE_NULL && takes_shared && own.kind != shared.kind) {
+        return error_set(speller->err, STATUS_UNSUPPORTED,
+                         "a bare NULL would need one type as an operand and another as the result");
+    }
+    return STATUS_OK;
+}
+
 /* Writes out the conversions that Kleene makes by itself. */
 static Status convert(Speller *speller, const Typed *node, uint32_t index, Type own, Piece *piece)
 {
@@ -161,6 +172,7 @@ static Status spell_operator(Speller *speller, const Typed *node, Type own, Coll
     TRY(find_collation(speller, node, shared, &collation));
     TRY(check_common_decimal(speller, node));
     TRY(check_mixed_items(speller, node));
+    TRY(check_untyped_result(speller, node, own, shared));
     bool returns_operand = kind == AST_NULLIF || kind == AST_MIN || kind == AST_MAX;
     if (returns_operand && !speller_declares(speller, collation)) {
         return error_set(speller->err, STATUS_UNSUPPORTED,
@@ -186,6 +198,9 @@ static Status spell_operator(Speller *speller, const Typed *node, Type own, Coll
         TRY(convert(speller, node, i, own, &operands[i]));
         constant &= operands[i].facts;
     }
+    /* An engine may fold these to a branch that is constant. */
+    bool chooses = kind == AST_CASE || kind == AST_SIMPLE_CASE || kind == AST_COALESCE;
+    constant |= chooses ? operands[0].facts & FACT_CONSTANT : 0;
     *natural = returns_operand ? collation : COLLATION_BINARY;
     TRY(spell_construct(speller, construct_of(node), operands, node->operand_count, own,
                         kind == AST_COLLATE ? node->ast->collation : collation, out));

@@ -165,6 +165,16 @@ Test(profiles, a_bare_null_gets_the_type_of_its_place)
     expect_condition("substr(NULL, NULL) = s", "substr(null_VARCHAR, null_BIGINT) = s");
     expect_condition("CASE WHEN NULL THEN NULL ELSE s END = s",
                      "(CASE WHEN null_BOOLEAN THEN null_VARCHAR ELSE s END) = s");
+    expect_condition("NULLIF(NULL, p)", "NULLIF(null_BOOLEAN, p)");
+    expect_condition("NULLIF(NULL, 0)",
+                     "a bare NULL would need one type as an operand and another as the result");
+}
+
+Test(profiles, what_may_fold_counts_as_constant)
+{
+    use("incompatible divide(any, constant): It multiplies", "1");
+    expect_condition("r / COALESCE(3.0, x) > r", "divide(any, constant): It multiplies");
+    expect_condition("r / COALESCE(x, 3.0) > r", "(r / COALESCE(x, 3.0e0)) > r");
 }
 
 Test(profiles, branches_that_need_rounding_go_only_to_an_engine_that_rounds)
