@@ -14,18 +14,24 @@ typedef struct {
     Answer answer;
 } Querying;
 
-static Status show_translation(const Target *target, const Dataset *table, const Select *select,
-                               Error *err)
+/* Fails with the reason if the query cannot be sent. */
+static Status try_translation(const Invocation *call, const Target *target, const Dataset *table,
+                              const Select *select, Arena *arena, Error *err)
 {
-    Arena arena = {0};
+    const Schema *schema = table ? &table->schema : NULL;
     Translation translation;
-    Status status = dialect_select(target->profile, &arena, table ? &table->schema : NULL, select,
-                                   &translation, err);
-    if (status == STATUS_OK) {
+    TRY(dialect_result(arena, schema, select, &translation.result, err));
+    Status status = profile_accepts(target->profile, table, select, err);
+    if (status == STATUS_UNSUPPORTED) {
+        return error_set(err, status, "not sent, since %s's profile rules it out: %s", target->name,
+                         err->message);
+    }
+    TRY(status);
+    if (option_given(call, "explain")) {
+        TRY(dialect_select(target->profile, arena, schema, select, &translation, err));
         cli_note("sent to %s: %.*s", target->name, TEXT_ARGS(translation.sql));
     }
-    arena_release(&arena);
-    return status;
+    return STATUS_OK;
 }
 
 static Status prepare_target(const Invocation *call, Target *target, QuerySource *source,
@@ -36,15 +42,11 @@ static Status prepare_target(const Invocation *call, Target *target, QuerySource
         /* Not every engine takes a path as a table's name. */
         source->select->table = source->table.schema.name = text_of("t");
     }
-    Status status =
-        target->profile ? profile_accepts(target->profile, table, source->select, err) : STATUS_OK;
-    if (status == STATUS_UNSUPPORTED) {
-        return error_set(err, status, "not sent, since %s's profile rules it out: %s", target->name,
-                         err->message);
-    }
-    TRY(status);
-    if (target->profile && option_given(call, "explain")) {
-        TRY(show_translation(target, table, source->select, err));
+    if (target->profile) {
+        Arena arena = {0};
+        Status status = try_translation(call, target, table, source->select, &arena, err);
+        arena_release(&arena);
+        TRY(status);
     }
     TRY(target->methods->configure(target, &call->settings, 0, err));
     return table ? target->methods->load(target, table, err) : STATUS_OK;

@@ -99,6 +99,8 @@ expect 2 kleene query --target odd.profile 'SELECT abs(1)'
 stderr_has 'no such function: magnitude'
 expect 2 kleene query --target odd.profile 'SELECT CAST(1 AS DECIMAL(3,1))'
 stderr_has "profile rules it out"
+expect 2 kleene query --target odd.profile 'SELECT nowhere'
+stderr_has nowhere
 
 # A wrong answer needs no table.
 expect 1 kleene query --target odd.profile --check --json 'SELECT 7 + 2'
