@@ -95,7 +95,7 @@ completes() {
 }
 completes fuzz fu
 completes --max-rows fuzz --max-r
-completes "functions faults" list f
+completes "functions features faults" list f
 completes fusion= query --set fus
 completes "off static lazy" query --set cse =
 completes lazy query --set cse = l
